@@ -5,22 +5,28 @@ r"""For each score, how many earlier ones are above it and how many equal it, in
 # %% auto #0
 __all__ = ['earlier_counts']
 
-# %% ../../nbs/monitoring/ranks.ipynb #610c62ae
+# %% ../../nbs/monitoring/ranks.ipynb #65d93479
+from typing import Any
+
 import numpy as np
 
 from ..inputs.arrays import Floats, Ints
 
-# %% ../../nbs/monitoring/ranks.ipynb #b102d65a
+# %% ../../nbs/monitoring/ranks.ipynb #1294abc3
 def _earlier_before(times: Ints) -> Ints:
     """For each time in a permutation, the smaller times listed before it; by time."""
-    place, counts = np.arange(len(times)), np.zeros(len(times), np.intp)
+    whole: Any = np.int32 if len(times) < 2**30 else np.int64  # less memory to move
+    times, place = times.astype(whole), np.arange(len(times), dtype=whole)
+    counts = np.zeros_like(times)
     for bit in reversed(range((len(times) - 1).bit_length())):
         half = 1 << bit
         first = place & -(2 * half)  # where each part starts
         late = (times >> bit) & 1
-        early = (1 - late).cumsum() - (first >> 1)  # early times so far in the part
-        moved = np.where(late, place + half - early, first + early - 1)
-        counts[moved], times[moved] = counts + late * early, times.copy()
+        early = (1 - late).cumsum(dtype=whole) - (first >> 1)  # so far in the part
+        moved = first + early - 1  # the new place of an early time
+        moved += late * (place + half - early - moved)  # and that of a late one
+        to = moved.astype(np.intp)
+        counts[to], times[to] = counts + late * early, times.copy()
     return counts
 
 
