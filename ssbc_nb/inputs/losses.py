@@ -8,7 +8,7 @@ __all__ = ['ROUNDING', 'JUST_UNDER_ONE', 'UNBOUNDED', 'LossRange', 'declared_ran
            'indicators', 'measured', 'object_numbers', 'class_weights', 'class_outputs', 'labelled_outputs',
            'tree_levels']
 
-# %% ../../nbs/inputs/losses.ipynb #6496e7e5
+# %% ../../nbs/inputs/losses.ipynb #0c7846e9
 import math
 from collections.abc import Collection, Mapping, Sequence
 from typing import Any, NamedTuple
@@ -23,6 +23,7 @@ from ssbc_nb.inputs.arrays import (
     RowError,
     as_floats,
     booleans,
+    in_unit_range,
     real_array,
     real_vector,
     refuse,
@@ -40,7 +41,7 @@ from ssbc_nb.inputs.parameters import (
 from .probabilities import as_rows
 from .schema import Labelled, Outputs, Schema, labelled
 
-# %% ../../nbs/inputs/losses.ipynb #a1fd9430
+# %% ../../nbs/inputs/losses.ipynb #e4baa834
 ROUNDING = 3e-7  # of one loss, which may have been computed in single precision
 JUST_UNDER_ONE = 1 - 1e-11  # a factor that takes the rounding error off a sum of losses
 
@@ -60,7 +61,7 @@ class LossRange(NamedTuple):
         if self != (0, 1):
             z = losses - self.low
             z /= self.high - self.low
-        if not 0 <= z.min() <= z.max() <= 1:
+        if not in_unit_range(z):
             real_array(losses, name)  # names a missing or infinite loss
             problem = (
                 f"{{}} is outside loss_range = ({self.low:g}, {self.high:g}). "

@@ -5,23 +5,27 @@
 # %% auto #0
 __all__ = ['Matrix', 'as_rows', 'row_blocks', 'checked_blocks', 'checked_probabilities', 'softmax']
 
-# %% ../../nbs/inputs/probabilities.ipynb #2e862eb9
+# %% ../../nbs/inputs/probabilities.ipynb #d85dcc58
 from collections.abc import Iterable, Iterator
-from functools import lru_cache
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from .arrays import as_floats, refuse, refuse_missing
+from ssbc_nb.inputs.arrays import (
+    as_floats,
+    in_unit_range,
+    refuse,
+    refuse_missing,
+    row_sums,
+)
 from .parameters import InputError
 
-# %% ../../nbs/inputs/probabilities.ipynb #44c3c417
+# %% ../../nbs/inputs/probabilities.ipynb #efa208bb
 Matrix = NDArray[np.floating[Any]]  # float32 or float64
 
 _STRAY = 1e-3
 _CELLS = 2**20  # in a block
-_BITS_OF_ONE = {4: (np.uint32, 0x3F80_0000), 8: (np.uint64, 0x3FF0_0000_0000_0000)}
 
 
 def as_rows(values: Any, name: str) -> Matrix:
@@ -48,16 +52,6 @@ def _slack(k: int) -> float:
     return min(0.005 * k + _STRAY, 0.5)
 
 
-@lru_cache(maxsize=8)
-def _ones(k: int, dtype: np.dtype[Any]) -> Matrix:
-    return np.ones(k, dtype)
-
-
-def _totals(p: Matrix) -> Matrix:
-    ones = _ones(p.shape[1], p.dtype)
-    return p @ ones if len(ones) < 100 else np.vecdot(p, ones)  # each is quicker there
-
-
 def _is_sound(p: Matrix) -> bool:
     """Whether these rows need no closer look."""
     n, k = p.shape
@@ -67,18 +61,16 @@ def _is_sound(p: Matrix) -> bool:
         adds_up = k == 1 or abs(total - 1) <= _slack(k)
         return bool(adds_up and 0 <= min(row) <= max(row) <= 1)
     if k > 1 and n:
-        with np.errstate(all="ignore"):  # the range is not yet known
-            totals = _totals(p)
+        totals = row_sums(p)
         least, most = totals[totals.argmin()], totals[totals.argmax()]
         if not 1 - _slack(k) <= least <= most <= 1 + _slack(k):
             return False
-    unsigned, one = _BITS_OF_ONE[p.itemsize]
-    return bool(np.maximum.reduce(p.view(unsigned), None, initial=0) <= one)
+    return in_unit_range(p)
 
 
 def _examined(p: Matrix, name: str) -> Matrix:
     """The clipped table, or an error that names the first faulty row."""
-    inside, k, totals = _clipped(p, name), p.shape[1], _totals(p)
+    inside, k, totals = _clipped(p, name), p.shape[1], row_sums(p)
     missed, slack = abs(totals - 1), _slack(k)
     if k > 1 and missed.max() > slack:
         if np.allclose(p, p.round(1), atol=1e-6):
