@@ -61,6 +61,13 @@ def test_it_has_every_documented_key():
     assert len(report.rates) == 20 + 5 + 5 and report.rates["proved"].all()
 
 
+@pytest.mark.parametrize("level", [0.95, 0.93, 1 / 3, 1 - 0.05 / 7])
+def test_the_level_is_recorded_as_it_was_given(level):
+    report = make(ci_level=level)
+    assert report["parameters"]["ci_level"] == level
+    assert report["pac_bounds_marginal"]["ci_level"] == level
+
+
 def test_estimates_are_those_of_leaving_each_case_out():
     scores, sizes = 1 - np.column_stack([1 - PROBS[:, 1], PROBS[:, 1]]), []
     for i in range(len(LABELS)):

@@ -155,7 +155,7 @@ class Mondrian:
         sets[truth] = self.scores <= own[self.y]
         return tabulate(self.y, sets)
 
-# %% ../../nbs/calibration/by_class.ipynb #b95a0cc9
+# %% ../../nbs/calibration/by_class.ipynb #1ef4738b
 def calibration_result(fit: Mondrian) -> dict[Any, dict[str, Any]]:
     """The first result of `mondrian_conformal_calibrate`."""
     return {
@@ -175,9 +175,9 @@ def calibration_result(fit: Mondrian) -> dict[Any, dict[str, Any]]:
     }
 
 
-def _singleton_budget(table: OutcomeTable, at: int, alpha: float) -> dict[str, Any]:
-    names = "singletons", "wrong", "escalations", "abstentions"
-    single, wrong, escalated, empty = [table.tallies[name][at] for name in names]
+def _singleton_budget(tally: dict[str, int], alpha: float) -> dict[str, Any]:
+    single, wrong = tally["singletons"], tally["wrong"]
+    escalated, empty = tally["escalations"], tally["abstentions"]
     both = single > 0 and escalated > 0
     return {
         "rho": single / escalated if both else None,
@@ -198,22 +198,22 @@ def prediction_stats(fit: Mondrian) -> dict[Any, dict[str, Any]]:
             "This result keeps the key 'marginal' for all cases. Rename that class, or "
             "use PACClassifier."
         )
-    table, n = fit.table, len(fit.y)
-
-    # A row for each kind of set, and a column for each class and then for all.
+    tallies, n = fit.table.tallies, len(fit.y)
     kinds = "abstentions", "singletons", "correct", "wrong", "doublets", "covered"
-    counts, sizes = np.array([table.tallies[x] for x in kinds]), table.tallies["sizes"]
+    pairs = list({(tally[x], tally["sizes"]) for tally in tallies for x in kinds})
+    counts, sizes = np.array(pairs, float).T
     lower, upper = (
-        f(counts, np.array(sizes), 0.025).tolist() for f in (lower_limit, upper_limit)
+        dict(zip(pairs, limit(counts, sizes, 0.025).tolist(), strict=True))
+        for limit in (lower_limit, upper_limit)
     )
 
     def share(kind: str, at: int) -> dict[str, float]:
-        x, row = table.tallies[kind][at], kinds.index(kind)
+        x, size = pair = tallies[at][kind], tallies[at]["sizes"]
         return {
             "count": x,
-            "proportion": x / sizes[at] if sizes[at] else math.nan,
-            "lower": lower[row][at],
-            "upper": upper[row][at],
+            "proportion": x / size if size else math.nan,
+            "lower": lower[pair],
+            "upper": upper[pair],
         }
 
     stats: dict[Any, dict[str, Any]] = {
@@ -229,12 +229,12 @@ def prediction_stats(fit: Mondrian) -> dict[Any, dict[str, Any]]:
             "prediction_sets": PredictionSets(
                 take_rows(fit.sets, fit.rows[c]), fit.classes
             ),
-            "pac_bounds": _singleton_budget(table, c, result.alpha_target),
+            "pac_bounds": _singleton_budget(tallies[c], result.alpha_target),
         }
         for c, (label, result) in enumerate(zip(fit.classes, fit.results, strict=True))
     }
     covered = share("covered", -1)
-    predicted = zip(fit.classes, table.totals["predicted"].tolist(), strict=True)
+    by_class = zip(fit.classes, tallies, strict=False)
     alpha = sum(result.n * result.alpha_target for result in fit.results) / n
     stats["marginal"] = {
         "n_total": n,
@@ -246,13 +246,13 @@ def prediction_stats(fit: Mondrian) -> dict[Any, dict[str, Any]]:
         "abstentions": share("abstentions", -1),
         "singletons": {
             **share("singletons", -1),
-            **{f"pred_{class_name(label)}": total for label, total in predicted},
-            "errors": table.tallies["wrong"][-1],
+            **{f"pred_{class_name(label)}": x["predicted"] for label, x in by_class},
+            "errors": tallies[-1]["wrong"],
         },
         "doublets": share("doublets", -1),
         "prediction_sets": PredictionSets(fit.sets, fit.classes),
         "pac_bounds": {
-            **_singleton_budget(table, -1, alpha),
+            **_singleton_budget(tallies[-1], alpha),
             "alpha_weighted": alpha,
         },
     }

@@ -26,15 +26,15 @@ from ..inputs.parameters import InputError, warn
 from ..inputs.schema import Schema
 from ..inputs.strata import Target, group_positions, targets
 
-# %% ../../nbs/calibration/engine.ipynb #ae15b58e
+# %% ../../nbs/calibration/engine.ipynb #c92649e2
 def rows_by_class(y: Ints, k: int) -> list[Ints]:
     """For each of k codes, the rows that have it, in order."""
     if k == 2:
         return [(y == 0).nonzero()[0], (y == 1).nonzero()[0]]
     # NumPy sorts small integers in linear time.
     order = y.astype(np.min_scalar_type(k)).argsort(kind="stable")
-    ends = np.bincount(y, minlength=k).cumsum().tolist()
-    return [order[start:end] for start, end in pairwise([0, *ends])]
+    starts = y.searchsorted(np.arange(k + 1), sorter=order).tolist()
+    return [order[start:end] for start, end in pairwise(starts)]
 
 
 def divided(

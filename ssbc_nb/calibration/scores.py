@@ -157,7 +157,7 @@ class Custom(LabelScore, name="custom"):
     def blocks(self, probs: Matrix) -> list[slice]:
         return [slice(None)] if len(probs) else []
 
-# %% ../../nbs/calibration/scores.ipynb #af3d868f
+# %% ../../nbs/calibration/scores.ipynb #9e69066a
 def label_score(
     score: Any, classes: int, lone: int | None, penalty: float, free: int, **random: Any
 ) -> LabelScore:
@@ -166,6 +166,6 @@ def label_score(
         return Custom(lone, score)
     if score in ("aps", "raps"):
         return Adaptive(lone, penalty * (score == "raps"), free, **random)
-    return {"lac": lac(classes, lone), "top_k": TopK(lone), "custom": Custom(lone)}[
-        score
-    ]
+    if score == "lac":
+        return lac(classes, lone)
+    return {"top_k": TopK(lone), "custom": Custom(lone)}[score]

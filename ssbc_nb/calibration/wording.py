@@ -5,10 +5,12 @@
 # %% auto #0
 __all__ = ['all_at_once', 'together', 'threshold_table', 'methods_paragraph', 'records', 'calibration_sheet']
 
-# %% ../../nbs/calibration/wording.ipynb #ddd579c1
+# %% ../../nbs/calibration/wording.ipynb #d86123f3
 import math
 from collections.abc import Sequence
 from decimal import ROUND_FLOOR, Decimal, localcontext
+from functools import lru_cache
+from itertools import product
 from typing import Any
 
 import ssbc_nb
@@ -17,8 +19,9 @@ from .rules import Stratum
 from ..display.sheet import Block, Callout, Sheet, Table
 from ..display.words import complement, listed, percent, plural, shown
 
-# %% ../../nbs/calibration/wording.ipynb #7524f7ad
-def all_at_once(deltas: Sequence[float]) -> Decimal:
+# %% ../../nbs/calibration/wording.ipynb #22fafd41
+@lru_cache(maxsize=16)
+def all_at_once(*deltas: float) -> Decimal:
     """The least probability that independent strata are all covered."""
     with localcontext(prec=60, rounding=ROUND_FLOOR):
         return math.prod(map(complement, deltas), start=Decimal(1))
@@ -30,7 +33,7 @@ def together(calibration: Calibration) -> str:
     if calibration.guarantee.simultaneous or len(strata) == 1:
         return ""
     deltas = [s.delta for s in strata]
-    chance = all_at_once(deltas)
+    chance = all_at_once(*deltas)
     if not calibration.rule.independent:
         chance = 1 - sum(1 - complement(delta) for delta in deltas) + Decimal(0)
     kinds = "classes" if calibration.groups is None else "thresholds"
@@ -142,17 +145,13 @@ def methods_paragraph(
 
 def records(calibration: Calibration) -> list[dict[str, Any]]:
     """The numbers of each stratum, without the fields that none of them uses."""
-    unused = {"cut", "facts"} | {
-        field
-        for field in ("group", "label", "m")
-        if all(getattr(s, field) is None for s in calibration.strata)
-    }
-    return [
-        {key: x for key, x in s._asdict().items() if key not in unused}
-        | s.facts
-        | {"feasible": s.feasible}
-        for s in calibration.strata
+    rows = [
+        s._asdict() | s.facts | {"feasible": s.feasible} for s in calibration.strata
     ]
+    unused = [x for x in ("group", "label", "m") if {row[x] for row in rows} == {None}]
+    for row, field in product(rows, ["cut", "facts", *unused]):
+        del row[field]
+    return rows
 
 
 def calibration_sheet(

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['ratio_intervals', 'audit_intervals', 'audit_sets', 'unit_intervals', 'unit_tables', 'own_coverage']
 
-# %% ../../nbs/metrics/audit.ipynb #2a00d467
+# %% ../../nbs/metrics/audit.ipynb #10d68762
 from collections.abc import Mapping, Sequence
 from functools import cache
 from typing import TYPE_CHECKING, Any
@@ -23,7 +23,6 @@ from ..inputs.parameters import InputError, error_level, flag
 from ssbc_nb.metrics.forecast import (
     AMONG_SINGLETONS,
     Forecast,
-    Interval,
     Intervals,
     Rate,
     Windows,
@@ -33,6 +32,7 @@ from ssbc_nb.metrics.forecast import (
     window_sizes,
 )
 from ssbc_nb.metrics.outcomes import (
+    Interval,
     OutcomeTable,
     PredictionSets,
     outcome_cells,

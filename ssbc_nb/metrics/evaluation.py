@@ -5,7 +5,8 @@
 # %% auto #0
 __all__ = ['evaluate_test_dataset', 'compute_operational_rate', 'sizes_and_hits']
 
-# %% ../../nbs/metrics/evaluation.ipynb #ae70ee4e
+# %% ../../nbs/metrics/evaluation.ipynb #1013c602
+import math
 from collections.abc import Collection, Mapping
 from itertools import chain
 from operator import contains
@@ -21,9 +22,7 @@ from ..inputs.parameters import InputError, by_class, choice, keyed, number
 from ..inputs.schema import labelled
 from ssbc_nb.metrics.outcomes import (
     RATES,
-    OutcomeTable,
     PredictionSets,
-    divide,
     tabulate,
 )
 
@@ -31,7 +30,7 @@ _Event = Literal[
     "singleton", "doublet", "abstention", "error_in_singleton", "correct_in_singleton"
 ]
 
-# %% ../../nbs/metrics/evaluation.ipynb #d5c0b016
+# %% ../../nbs/metrics/evaluation.ipynb #d1cd3db9
 def evaluate_test_dataset(
     test_labels: ArrayLike,
     test_probs: ArrayLike,
@@ -77,7 +76,7 @@ def evaluate_test_dataset(
     thresholds = _thresholds(threshold_0, threshold_1, classes)
     score = lac(len(classes), schema.given)
     sets = score.sets(probs, score.cuts(np.array(thresholds)))
-    marginal, *each = _summaries(tabulate(y, sets))
+    *each, marginal = map(_summary, tabulate(y, sets).tallies)
     keys = [class_name(label) for label in classes]
     return {
         "marginal": marginal,
@@ -86,7 +85,7 @@ def evaluate_test_dataset(
         "n_test": len(y),
     }
 
-# %% ../../nbs/metrics/evaluation.ipynb #257c1d1c
+# %% ../../nbs/metrics/evaluation.ipynb #3c231e6a
 _RATES = {name: RATES[name] for name in [*list(RATES)[:4], "coverage"]}
 _COUNTS = {
     "n_samples": "sizes",
@@ -96,15 +95,12 @@ _COUNTS = {
 }
 
 
-def _summaries(table: OutcomeTable) -> list[dict[str, float]]:
-    """The rates and counts of the whole population, and then of each class."""
-    numerators, denominators = zip(*_RATES.values(), strict=True)
-    names = (*numerators, *denominators, *_COUNTS.values())
-    totals = np.array([table.totals[name] for name in names]).T
-    totals, size = np.vstack([totals.sum(axis=0), totals]), len(_RATES)
-    rates = divide(totals[:, :size], totals[:, size : 2 * size]).tolist()
-    rows = zip(rates, totals[:, 2 * size :].tolist(), strict=True)
-    return [dict(zip(_RATES | _COUNTS, r + c, strict=True)) for r, c in rows]
+def _summary(tally: dict[str, int]) -> dict[str, float]:
+    rates = {
+        name: tally[top] / tally[bottom] if tally[bottom] else math.nan
+        for name, (top, bottom) in _RATES.items()
+    }
+    return rates | {name: tally[total] for name, total in _COUNTS.items()}
 
 
 def _thresholds(first: Any, second: Any, classes: list[Any]) -> list[float]:

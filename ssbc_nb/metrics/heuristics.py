@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['Method', 'METHODS', 'CAVEAT', 'inflation', 'compute_robust_prediction_bounds', 'heuristic_intervals']
 
-# %% ../../nbs/metrics/heuristics.ipynb #e9f602b8
+# %% ../../nbs/metrics/heuristics.ipynb #e08f959a
 import math
 from collections.abc import Callable
 from typing import Any, Literal
@@ -18,13 +18,12 @@ from ..inputs.indicators import indicators
 from ..inputs.limits import BATCH, within
 from ..inputs.parameters import InputError, choice, flag, level, number
 from ssbc_nb.metrics.forecast import (
-    Interval,
     Intervals,
     Windows,
     listed_ratios,
     predictive_value,
 )
-from .outcomes import OutcomeTable
+from .outcomes import Interval, OutcomeTable
 
 Method = Literal["auto", "exact", "analytical", "hoeffding", "all"]
 METHODS: tuple[Method, ...] = ("auto", "exact", "analytical", "hoeffding", "all")

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['TIE_SHARE', 'among', 'singleton_counts', 'binary_intervals', 'checked_counts', 'rate_intervals']
 
-# %% ../../nbs/metrics/intervals.ipynb #929638bc
+# %% ../../nbs/metrics/intervals.ipynb #1b6ddf3f
 from collections.abc import Iterable, Sequence
 from itertools import islice
 
@@ -14,10 +14,10 @@ import numpy as np
 from ..inputs.arrays import Floats
 from ..inputs.parameters import InputError, count, error_level, flag
 from .geometry import ClassCounts, class_counts
-from .in_bulk import Interval, window_limits
+from .in_bulk import window_limits
 from .nested import Window, make_window
 from .one_class import with_excess
-from .outcomes import BinaryScores
+from .outcomes import BinaryScores, Interval
 from ssbc_nb.metrics.population import (
     Classes,
     Population,
@@ -74,15 +74,17 @@ def _joint_rates(
         f"singleton_correct_rate_pred_class{y}": right,
     }
 
-# %% ../../nbs/metrics/intervals.ipynb #d570193e
+# %% ../../nbs/metrics/intervals.ipynb #db6ba191
 def binary_intervals(
     counts: Classes,
     windows: Sequence[int | None],
     gamma: float,
     together: bool = False,
-    predictive: bool = False,
 ) -> dict[int | None, dict[str, Interval]]:
-    """All the intervals. The windows are the population's, and then each class's."""
+    """All the intervals. The windows are the population's, and then each class's.
+
+    The predictive values are not among those that hold `together`, and are left out.
+    """
     eta = (1 - TIE_SHARE) * gamma / 2 / (_STATEMENTS if together else 1)
     n, m = counts[0].n + counts[1].n, windows[0]
     levels = levels_for(n, eta)
@@ -99,7 +101,7 @@ def binary_intervals(
     rates = np.concatenate([population.classes, singletons], axis=2)
     joint = joint_limits(population.shares, rates, rule)
     asked += [(make_window(rule.errors, n, m, eta), joint.reshape(2, 8, -1))]
-    if predictive:  # the set {y} is wrong for the other class, and correct for class y
+    if not together:  # the set {y} is wrong for the other class, and correct for y
         calls = np.concatenate([joint[:, ::-1, 0], joint[:, :, 1]], axis=1)
         asked += singleton_counts(calls, rule.errors, n, m, eta)
 
@@ -117,7 +119,7 @@ def binary_intervals(
         found[None][f"predictive_value_class{y}"] = among(correct, wrong)
     return found
 
-# %% ../../nbs/metrics/intervals.ipynb #7cd2cfc5
+# %% ../../nbs/metrics/intervals.ipynb #6ab6035e
 def checked_counts(
     scores: BinaryScores, ranks: tuple[int, int], y: int, gamma: float
 ) -> ClassCounts:
@@ -171,4 +173,7 @@ def rate_intervals(
     together = flag(simultaneous, "simultaneous")
     sizes = [_checked_window(size) for size in (window, *class_windows)]
     c_0, c_1 = (checked_counts(scores, ranks, y, gamma) for y in (0, 1))
-    return binary_intervals((c_0, c_1), sizes, gamma, together)
+    found = binary_intervals((c_0, c_1), sizes, gamma, together)
+    for y in (0, 1):
+        found[None].pop(f"predictive_value_class{y}", None)
+    return found

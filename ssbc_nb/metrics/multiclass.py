@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['without_anchors', 'multiclass_intervals']
 
-# %% ../../nbs/metrics/multiclass.ipynb #879c827a
+# %% ../../nbs/metrics/multiclass.ipynb #6ec47228
 import math
 from collections.abc import Sequence
 from functools import cache
@@ -20,14 +20,13 @@ from ..core.window import window_upper
 from ..inputs.arrays import Bools, Floats, Ints
 from ssbc_nb.metrics.forecast import (
     AMONG_SINGLETONS,
-    Interval,
     Intervals,
     Windows,
     listed_rates,
     listed_ratios,
 )
 from .intervals import among
-from .outcomes import OutcomeTable, tabulate
+from .outcomes import Interval, OutcomeTable, tabulate
 
 _Limits = dict[str, tuple[int, int]]
 

@@ -6,11 +6,11 @@
 __all__ = ['remembered', 'level_grid', 'binomial_limits', 'BinomialLimit', 'certain', 'z_values', 'direction', 'Combination',
            'combined_levels', 'combination_rule', 'Window', 'make_window']
 
-# %% ../../nbs/metrics/nested.ipynb #2e9ee72f
+# %% ../../nbs/metrics/nested.ipynb #e877ee53
 import math
 from collections.abc import Callable
 from functools import lru_cache, wraps
-from typing import Any, NamedTuple, ParamSpec, TypeVar
+from typing import Any, NamedTuple, TypeVar, TypeVarTuple
 
 import numpy as np
 from scipy import special
@@ -19,31 +19,27 @@ from ..bounds.binomial import lower_limit, upper_limit
 from ..core.search import first_true
 from ..inputs.arrays import Floats, Ints
 
-_P = ParamSpec("_P")
+_Args = TypeVarTuple("_Args")
 _R = TypeVar("_R")
 
 
-def remembered(function: Callable[_P, _R]) -> Callable[_P, _R]:
+def remembered(function: Callable[[*_Args], _R]) -> Callable[[*_Args], _R]:
     """Keep the latest results of a pure function of numbers and float vectors.
 
     Reports at one level share their error levels, rules and allowances.
     """
 
     @lru_cache(maxsize=64)
-    def by_value(*args: Any, **named: Any) -> _R:
+    def by_value(*args: Any) -> _R:
         call: Callable[..., _R] = function
-        result = call(
-            *(np.frombuffer(x) if type(x) is bytes else x for x in args), **named
-        )
+        result = call(*(np.frombuffer(x) if type(x) is bytes else x for x in args))
         if isinstance(result, np.ndarray):
             result.flags.writeable = False
         return result
 
     @wraps(function)
-    def recalled(*args: _P.args, **named: _P.kwargs) -> _R:
-        keys = [x.tobytes() if type(x) is np.ndarray else x for x in args]
-        options: dict[str, Any] = named
-        return by_value(*keys, **options)
+    def recalled(*args: *_Args) -> _R:
+        return by_value(*[x.tobytes() if type(x) is np.ndarray else x for x in args])
 
     return recalled
 
@@ -157,7 +153,7 @@ def combination_rule(
     i, j = np.divmod(order[kept], len(second))
     return Combination(i, j, kept.searchsorted(np.append(0, taken[:-1])), errors)
 
-# %% ../../nbs/metrics/nested.ipynb #78b49829
+# %% ../../nbs/metrics/nested.ipynb #0900d5c6
 _SPENT = 1 - 1e-6  # of gamma; the rest absorbs rounding
 
 
@@ -185,7 +181,9 @@ class Window(NamedTuple):
 
 
 @remembered
-def _circle(errors: Floats, gamma: float, first: float, second: float) -> Window:
+def _circle(
+    errors: Floats, gamma: float, first: float, second: float
+) -> tuple[Floats, Floats]:
     """The allowances for these two offsets, whatever the size of the window."""
     step, mass, budget = 0.004, _masses(errors), gamma * _SPENT
     x, bend = np.maximum(z_values(errors) + first, 0), math.hypot(first, second)
@@ -202,7 +200,7 @@ def _circle(errors: Floats, gamma: float, first: float, second: float) -> Window
     guess = (2 * z + reached) / step  # one Newton step
     chosen = allowances(first_true(fits, 0, 4000, guess))
     assert mass @ chosen <= budget, "too few levels for this error"
-    return Window(None, chosen, z_values(chosen[chosen < 1]))
+    return chosen, z_values(chosen[chosen < 1])
 
 
 def make_window(errors: Floats, n: int | None, m: int | None, gamma: float) -> Window:
@@ -214,4 +212,4 @@ def make_window(errors: Floats, n: int | None, m: int | None, gamma: float) -> W
         free = np.append(1.0, errors[:-1]) <= gamma * _SPENT
         return Window(m, free.astype(float), np.full(np.count_nonzero(~free), np.inf))
     first, second = (0, 0) if n is None else direction(m, n)
-    return Window(m, *_circle(errors, gamma, 20 * first, 20 * second)[1:])
+    return Window(m, *_circle(errors, gamma, 20 * first, 20 * second))

@@ -6,7 +6,7 @@
 __all__ = ['Outcome', 'Classes', 'CLASS_LIMITS', 'factors', 'regained', 'first_rule', 'levels_for', 'Rules', 'Population',
            'long_run_interval', 'joint_rule', 'joint_limits', 'worst_miss']
 
-# %% ../../nbs/metrics/population.ipynb #b12a5079
+# %% ../../nbs/metrics/population.ipynb #c3eb505f
 import math
 from collections.abc import Callable
 from itertools import product
@@ -17,7 +17,7 @@ from scipy import special
 
 from ..inputs.arrays import Floats, Ints
 from .geometry import ClassCounts
-from .in_bulk import Interval, limits_at
+from .in_bulk import limits_at
 from ssbc_nb.metrics.nested import (
     BinomialLimit,
     Combination,
@@ -30,9 +30,11 @@ from ssbc_nb.metrics.nested import (
     z_values,
 )
 from .one_class import correct_limit, undecided_limit, wrong_limit
+from .outcomes import Interval
 
 Outcome = Literal["correct", "wrong", "undecided"]
 Classes = tuple[ClassCounts, ClassCounts]
+# Arrays of limits list the outcomes in this order.
 CLASS_LIMITS: dict[Outcome, Callable[[ClassCounts, bool], BinomialLimit]] = {
     "wrong": wrong_limit,
     "correct": correct_limit,
@@ -98,7 +100,7 @@ def _rules(errors: Floats, first: float, second: float) -> Rules:
     last = combination_rule(2 * errors[tails], inner, reach, z_values(inner) + 2)
     return Rules(split, classes, tails, last)
 
-# %% ../../nbs/metrics/population.ipynb #4fc34af7
+# %% ../../nbs/metrics/population.ipynb #a9f39d67
 def _chords(ends: Floats) -> tuple[Floats, Floats]:
     """Six prevalences, and the weights that mix them into each of these ends."""
     low, high = ends[:, [ends.shape[1] // 4, ends.shape[1] * 5 // 8, -1]].tolist()
@@ -141,8 +143,9 @@ class Population:
         for side, (i, outcome) in product((0, 1), enumerate(CLASS_LIMITS)):
             upper = side == 1
             rule = rules[first_rule(c, outcome, upper)]
-            segment, fraction = self._factors[side, 2 * i : 2 * i + 2]
-            found[side, i] = rule.limits(segment[rule.i] * fraction[rule.j], upper)
+            segment = self._factors[side, 2 * i].take(rule.i)
+            fraction = self._factors[side, 2 * i + 1].take(rule.j)
+            found[side, i] = rule.limits(segment * fraction, upper)
             if c.excess:
                 found[side, i] += regained(c, outcome, upper)
         return found

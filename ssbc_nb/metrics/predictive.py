@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['LEVELS', 'ClassLimits', 'predictive_from_counts', 'counted_limits', 'binary_limits', 'mixed_intervals', 'mixed_table']
 
-# %% ../../nbs/metrics/predictive.ipynb #d282db7b
+# %% ../../nbs/metrics/predictive.ipynb #ec15f66c
 import math
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache
@@ -14,12 +14,12 @@ from typing import Any
 import numpy as np
 
 from ..inputs.arrays import Floats
-from .forecast import Interval, Rate, joint_rate, predictive_value
+from .forecast import Rate, joint_rate, predictive_value
 from .geometry import ClassCounts
 from .in_bulk import window_limits
 from .intervals import among, singleton_counts
 from .nested import binomial_limits, level_grid, make_window
-from .outcomes import OutcomeTable
+from .outcomes import Interval, OutcomeTable
 from .population import CLASS_LIMITS
 
 # %% ../../nbs/metrics/predictive.ipynb #4cf6b126

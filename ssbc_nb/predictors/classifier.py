@@ -48,7 +48,7 @@ _VOVK = (
     "Proceedings of Machine Learning Research 25, 475–490."
 )
 
-# %% ../../nbs/predictors/classifier.ipynb #c989d4b3
+# %% ../../nbs/predictors/classifier.ipynb #5df9edd8
 @dataclass(eq=False)
 class PACClassifier(CoveragePredictor):
     """Prediction sets that cover a share 1 - alpha with probability 1 - delta.
@@ -280,8 +280,8 @@ class PACClassifier(CoveragePredictor):
         weights: Any = None,
         max_weight: float | None = None,
         weight_error: float | None = None,
-    ) -> tuple[Ints, Outputs]:
-        """`calibrate`, which also hands back the checked labels and outputs."""
+    ) -> tuple[Ints, Outputs, Floats | None]:
+        """`calibrate`, which also hands back what `_calibrate` returns."""
         batch = {"probs": probs, "labels": labels}
         batch |= {"groups": groups, "units": units, "weights": weights}
         return self._calibrate([batch], classes, max_weight, weight_error)
@@ -313,8 +313,8 @@ class PACClassifier(CoveragePredictor):
         classes: Any,
         max_weight: float | None,
         weight_error: float | None,
-    ) -> tuple[Ints, Outputs]:
-        """Calibrate, and return the checked labels and outputs of the last batch."""
+    ) -> tuple[Ints, Outputs, Floats | None]:
+        """Calibrate, and return the last batch's labels, outputs and shown scores."""
         model, scored = self._frozen_model(), Batches("probs", "labels")
         for probs, labels in scored.read(batches):
             outputs, how = self._outputs(probs, model)
@@ -327,7 +327,8 @@ class PACClassifier(CoveragePredictor):
                 same_length(labels=y, probs=matrix)
                 if given != score.lone and len(y):
                     raise InputError("Every batch must have the columns of the first.")
-            scored.add(y=y, own=score.own(matrix, y), shown=score.shown(matrix, y))
+            shown = score.shown(matrix, y)
+            scored.add(y=y, own=score.own(matrix, y), shown=shown)
         guarantee, strata = self._guarantee(schema), self._labels(classes)
         rule, sample = sampling(
             Sample(scored["own"], scored["shown"]),
@@ -347,7 +348,7 @@ class PACClassifier(CoveragePredictor):
             "by_class=False to pool them all."
         )
         self._adopt(calibration, model, advice * (len(strata) > 2))
-        return y, Outputs(matrix, score.lone)
+        return y, Outputs(matrix, score.lone), shown
 
     @classmethod
     def from_mondrian(

@@ -6,13 +6,14 @@
 __all__ = ['Reported', 'Request', 'class_shares', 'Cases', 'calibrate_on', 'read_cases', 'counts_units', 'audit_parts',
            'read_audit']
 
-# %% ../../nbs/reporting/cases.ipynb #1bb94dc2
+# %% ../../nbs/reporting/cases.ipynb #cc0eaa7b
 from collections.abc import Mapping
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
+from ..core.scores import LabelScore
 from ..inputs.arrays import Bools, Floats, Ints, picked, same_length
 from ..inputs.bands import outcomes
 from ..inputs.classes import encode_labels, factorize, some
@@ -24,11 +25,12 @@ from ..predictors.regressor import PACRegressor
 
 Reported = PACClassifier | PACRegressor
 
-# %% ../../nbs/reporting/cases.ipynb #2cc93e59
+# %% ../../nbs/reporting/cases.ipynb #7f454e7f
 class Request(NamedTuple):
     """The checked options of a forecast. `gamma` is the error of an interval."""
 
     test_size: int
+    level: float
     gamma: float
     together: bool = False
     prevalence: list[float] | None = None
@@ -56,14 +58,14 @@ def class_shares(prevalence: Any, classes: list[Any]) -> list[float]:
     shares = by_class(prevalences(prevalence), "prevalence", classes)
     return [share / sum(shares) for share in shares]
 
-# %% ../../nbs/reporting/cases.ipynb #a8b5ad17
+# %% ../../nbs/reporting/cases.ipynb #5094f75f
 class Cases(NamedTuple):
     """Labelled cases, with one row a case in each array."""
 
     y: Ints  # the place of the true class
     sets: Bools
     outputs: NDArray[Any]  # the probabilities, or the intervals
-    marks: NDArray[Any]  # a number that tells one case from another
+    marks: NDArray[Any]  # tells cases apart; under LAC it is the score as shown
     groups: Ints | None  # places in the calibration's groups
     units: NDArray[Any] | None
 
@@ -78,8 +80,8 @@ def calibrate_on(
 ) -> Cases:
     """Calibrate the predictor, and apply it to the cases that it has just checked."""
     if isinstance(predictor, PACClassifier):
-        y, read = predictor._calibrate_on(outputs, truth, **more)
-        return _with_sets(predictor, y, read, more, "")
+        y, read, shown = predictor._calibrate_on(outputs, truth, **more)
+        return _with_sets(predictor, y, read, shown, more, "")
     seen, table, scales = predictor._calibrate_on(outputs, truth, **more)
     ends = predictor._intervals(table, scales, more.get("groups"))
     return _with_intervals(predictor, seen, ends, more, "")
@@ -94,7 +96,8 @@ def read_cases(
         y = encode_labels(truth, schema.classes, f"{name}labels")
         read = predictor._read(outputs)
         same_length(**{f"{name}labels": y, f"{name}probs": read.matrix})
-        return _with_sets(predictor, y, read, more, name)
+        shown = cast(LabelScore, predictor.calibration_.score).shown(read.matrix, y)
+        return _with_sets(predictor, y, read, shown, more, name)
     ends = predictor.predict_interval(
         outputs, scale=more.get("scale"), groups=more.get("groups")
     )
@@ -105,10 +108,15 @@ def read_cases(
 
 
 def _with_sets(
-    predictor: PACClassifier, y: Ints, read: Outputs, more: Mapping[str, Any], name: str
+    predictor: PACClassifier,
+    y: Ints,
+    read: Outputs,
+    shown: Floats | None,
+    more: Mapping[str, Any],
+    name: str,
 ) -> Cases:
     sets = predictor._sets(read, more.get("groups"))
-    marks = picked(read.matrix, y)
+    marks = picked(read.matrix, y) if shown is None else shown
     return Cases(y, sets, read.matrix, marks, *_sources(predictor, y, more, name))
 
 

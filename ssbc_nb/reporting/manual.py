@@ -21,7 +21,7 @@ from .cases import Reported
 from .sources import obstacle
 from .summary import Summary
 
-# %% ../../nbs/reporting/manual.ipynb #004a5e41
+# %% ../../nbs/reporting/manual.ipynb #9b19cb10
 def has_manual_keys(predictor: Reported) -> bool:
     """Whether this is the manual's predictor: a rank for each class, on 1 - p."""
     c = predictor.calibration_
@@ -67,7 +67,7 @@ def report_dict(
         parameters |= {
             "alpha_target": {s.label: s.alpha for s in c.strata},
             "delta": {s.label: s.delta for s in c.strata},
-            "pac_level_marginal": float(all_at_once([s.delta for s in c.strata])),
+            "pac_level_marginal": float(all_at_once(*[s.delta for s in c.strata])),
         }
     return view | {"parameters": parameters, "metadata": metadata}
 

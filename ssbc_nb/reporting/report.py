@@ -60,7 +60,7 @@ if TYPE_CHECKING:
 _OPTIONS = {x.name for x in fields(PACClassifier) if x.init} - {"alpha"}
 _COLUMNS = ("groups", "units", "weights", "max_weight", "weight_error")
 
-# %% ../../nbs/reporting/report.ipynb #6593053c
+# %% ../../nbs/reporting/report.ipynb #e8c65253
 def _written(text: str, path: FilePath | None) -> str:
     if path is not None:
         write_atomically(path, text)
@@ -205,6 +205,7 @@ def _request(
         sum(s.n for s in c.strata)
         if test_size is None
         else within(BATCH, test_size, "test_size", least=1),
+        level(ci_level, "ci_level"),
         error_level(ci_level, "ci_level"),
         flag(together, "use_union_bound"),
         None if prevalence is None else class_shares(prevalence, [*c.schema.classes]),

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['IN_SAMPLE', 'obstacle', 'own_fit', 'by_group', 'make_forecast', 'width_records']
 
-# %% ../../nbs/reporting/sources.ipynb #6fae8be0
+# %% ../../nbs/reporting/sources.ipynb #eb13eab8
 import math
 from dataclasses import replace
 from typing import Any, NamedTuple
@@ -17,7 +17,7 @@ from ..calibration.by_class import Mondrian
 from ..calibration.engine import rows_by_class
 from ..calibration.rules import Rank, Stratum
 from ..inputs.classes import factorize
-from ..inputs.parameters import InputError, fraction
+from ..inputs.parameters import InputError
 from ..inputs.schema import Labelled
 from ssbc_nb.metrics.audit import (
     audit_intervals,
@@ -58,7 +58,7 @@ IN_SAMPLE = "in sample"  # the method of a row that only describes the calibrati
 _NONE = math.nan, math.nan
 _COVERAGE = plain_rate("coverage")
 
-# %% ../../nbs/reporting/sources.ipynb #82866b8a
+# %% ../../nbs/reporting/sources.ipynb #f09e3a9e
 def obstacle(predictor: Reported) -> str:
     """Why the calibration cases give no intervals; empty if they do."""
     if counts_units(predictor):
@@ -85,10 +85,10 @@ def own_fit(predictor: Reported, cases: Cases, strata: Any = None) -> Mondrian:
         strata = tuple(s._replace(group=None) for s in strata)
         c = replace(c, strata=strata, references=None)
     fit = Mondrian(Labelled(cases.y, cases.outputs, [*c.schema.classes], c.schema), c)
-    fit.sets = cases.sets
+    fit.sets, fit.shown = cases.sets, cases.marks
     return fit
 
-# %% ../../nbs/reporting/sources.ipynb #4ee66732
+# %% ../../nbs/reporting/sources.ipynb #fac55eaf
 class _Part(NamedTuple):
     """The cases of one group, or of all, and the forecast that is asked of them."""
 
@@ -133,9 +133,7 @@ def _two_classes(part: _Part, fit: Mondrian) -> Intervals:
     ranks, w, gamma = (fit.ranks[0], fit.ranks[1]), part.windows, part.gamma
     together = part.request.together
     counts = [checked_counts(fit.binary, ranks, y, gamma) for y in (0, 1)]
-    found = binary_intervals(
-        (counts[0], counts[1]), [*w.values()], gamma, together, not together
-    )
+    found = binary_intervals((counts[0], counts[1]), [*w.values()], gamma, together)
     rest = (1 - TIE_SHARE) * gamma
     if together:
         found[None] |= predictive_from_counts(found[None], 2, w[None])
@@ -222,7 +220,7 @@ def _unit_rows(part: _Part, cases: Cases) -> list[Row]:
         group=part.group,
     )
 
-# %% ../../nbs/reporting/sources.ipynb #6187902c
+# %% ../../nbs/reporting/sources.ipynb #76b820ff
 def by_group(cases: Cases | None, groups: int) -> list[Cases | None]:
     """All the cases, and then those of each group that calibration saw."""
     if cases is None or cases.groups is None:
@@ -258,7 +256,7 @@ def make_forecast(
     _refuse_misfits(predictor, audit, request)
     c, rows = predictor.calibration_, []
     groups, classes = c.groups or [], c.schema.classes
-    level, width = float(1 - fraction(request.gamma)), len(c.labels)
+    level, width = request.level, len(c.labels)
     if request.together and groups:
         request = request._replace(gamma=request.gamma / (len(groups) + 1))
     provable, whole = not obstacle(predictor), used or audit

@@ -36,7 +36,7 @@ _THATCHER = (
 )
 _ON_A_SCREEN, _DRAWN = 10, 5
 
-# %% ../../nbs/reporting/summary.ipynb #ec98509c
+# %% ../../nbs/reporting/summary.ipynb #45ff141e
 def method_name(method: str) -> str:
     """A method with its standing, so that no heuristic passes for a proof."""
     if method == "selected":
@@ -294,7 +294,7 @@ class Summary:
         if (
             not c.guarantee.simultaneous
             and len(deltas) > 1
-            and all_at_once(deltas) < 0.5
+            and all_at_once(*deltas) < 0.5
         ):
             chance = percent(complement(max(deltas)))
             parts.append(
