@@ -32,10 +32,12 @@ def row(work: str, measured: str, value: float, most: float, unit: str) -> list[
     return [work, measured, f"{figure(value)} {unit}", target]
 
 
-def against(work: str, most: float, unit: str, make: Call, *calls: Call) -> list[str]:
+def against(
+    work: str, most: float, unit: str, make: Call, *calls: Call, budget: float = 1.5
+) -> list[str]:
     """The time of the first call, in units of the second."""
     quietly(calls[0], *make())  # so that imports are not timed
-    ours, least = seconds(make, *calls, budget=1.5)
+    ours, least = seconds(make, *calls, budget=budget)
     return row(
         work, f"{duration(ours)} against {duration(least)}", ours / least, most, unit
     )
@@ -86,6 +88,7 @@ def floors() -> Iterator[list[str]]:
         partial(uniform, 10**6),
         drift,
         lambda scores: drift(scores[: 10**5]),
+        budget=15,
     )
 
 

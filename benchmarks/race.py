@@ -37,7 +37,7 @@ def results(races: Iterable[Race]) -> Iterator[list[str]]:
                 ours, theirs, 0, race.tolerance, err_msg=race.work
             )
         RNG.bit_generator.state = np.random.default_rng().bit_generator.state
-        mine, *times = seconds(race.make, race.ours, *race.peers.values())
+        mine, *times = seconds(race.make, race.ours, *race.peers.values(), budget=2)
         best, name = min(zip(times, race.peers, strict=True))
         yield [
             race.work,

@@ -93,7 +93,7 @@ def seconds(make: Call, *calls: Call, budget: float = 0.5) -> list[float]:
                 start = time.perf_counter()
                 call(*arguments)
                 taken.append(time.perf_counter() - start)
-            if time.perf_counter() - began > (budget if rounds >= 3 else SLOW):
+            if time.perf_counter() - began > max(budget, SLOW * (rounds < 3)):
                 break
     return [statistics.median(taken) for taken in times]
 
