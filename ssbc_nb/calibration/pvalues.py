@@ -26,7 +26,7 @@ from ..inputs.parameters import InputError, choice, flag, level, random_seed
 from ..inputs.precision import UNDERFLOW
 from ..inputs.schema import Outputs
 
-# %% ../../nbs/calibration/pvalues.ipynb #ab03442d
+# %% ../../nbs/calibration/pvalues.ipynb #d473003e
 def _kept(c: Calibration) -> tuple[Reference, ...]:
     """The calibration scores of each stratum, or an error that says how to get them."""
     if c.references is None:
@@ -82,7 +82,7 @@ def _table(
     deltas: list[float] | None,
     draws: Floats | None = None,
 ) -> Floats:
-    """P-values of a table with a column for each class. `deltas` make them conditional.
+    """P-values of a vector, or of a table of classes. `deltas` make them conditional.
 
     `lowest` is the least that each score may have been before it was stored.
     """
@@ -90,13 +90,11 @@ def _table(
     rows: list[Any] = [slice(None)]
     if at is not None:  # the last of these are of groups that were never seen
         rows = rows_by_class(at, len(c.strata) // labels + 1)
-    columns: list[Any] = [slice(None) if scores.shape[1] > 1 else 0]
     if labels > 1:
         columns = rows_by_class(label_places(c.schema.classes, c.labels), labels)
-        rows = rows if at is None else [x[:, None] for x in rows]
+        rows = [(x if at is None else x[:, None], j) for x in rows for j in columns]
     p = np.ones(scores.shape)
-    for i, reference in enumerate(references):
-        cells = rows[i // labels], columns[i % labels]
+    for cells, (i, reference) in zip(rows, enumerate(references), strict=False):
         if not (counts := reference.at_least(lowest[cells])).size:
             continue
         if deltas is not None:
@@ -141,7 +139,6 @@ def pvalues_of(
     """The p-values of a vector or a table of scores. `how` is (kind, smooth, seed)."""
     kind, smooth = choice(how[0], "kind", KINDS), flag(how[1], "smooth")
     seed, deltas, draws = random_seed(how[2]), None, None
-    shape = len(scores), scores.shape[1] if scores.ndim > 1 else 1
     if kind == "conditional":
         _require_plain(c, "Conditional p-values")
         deltas = [s.delta for s in c.strata]
@@ -149,13 +146,12 @@ def pvalues_of(
         _require_plain(c, "Smoothed p-values")
         if deltas:
             raise InputError("Only marginal p-values can be smoothed.")
-        draws = np.broadcast_to(
-            np.random.default_rng(seed).random((shape[0], 1)), shape
-        )
+        each = np.random.default_rng(seed).random(len(scores))  # one for each row
+        draws = np.broadcast_to(each, scores.T.shape).T
         notes += ("Ties were broken at random, and the average is over that too.",)
     at = c.positions(groups, len(scores))
-    p = _table(c, scores.reshape(shape), lowest.reshape(shape), at, deltas, draws)
-    return Guaranteed.of(p.reshape(scores.shape), kind, _promise(c, kind, event, notes))
+    p = _table(c, scores, lowest, at, deltas, draws)
+    return Guaranteed.of(p, kind, _promise(c, kind, event, notes))
 
 
 def label_tables(score: LabelScore, outputs: Outputs) -> tuple[Floats, Floats]:
@@ -191,10 +187,9 @@ def discoveries_of(
         delta = asked if isinstance(asked, float) else min(s.delta for s in c.strata)
         each = delta / len(c.strata)
         deltas = [each] * len(c.strata)
-    at, column = c.positions(groups, len(scores)), scores[:, None]
+    at = c.positions(groups, len(scores))
     p, least = (
-        _table(c, x, x, at, deltas)[:, 0]
-        for x in (column, np.full_like(column, np.inf))
+        _table(c, x, x, at, deltas) for x in (scores, np.full_like(scores, np.inf))
     )
     sizes = sorted({s.n for s in c.strata})
     had = f"the calibration set has {plural(sizes[0])}"

@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 from .scores import Score
 from ..inputs.arrays import Floats, Ints, count_below
 
-# %% ../../nbs/core/pvalues.ipynb #de81d575
+# %% ../../nbs/core/pvalues.ipynb #3296eebc
 @dataclass(frozen=True, eq=False)
 class Reference:
     """The calibration scores of one stratum. `weights` are at most 1."""
@@ -43,7 +43,7 @@ class Reference:
     @cached_property
     def _cuts(self) -> Floats:
         cuts: Floats = self.score.cut(self.ordered[0])
-        return np.maximum.accumulate(cuts)
+        return np.maximum.accumulate(cuts) if (cuts[1:] < cuts[:-1]).any() else cuts
 
     @cached_property
     def _tails(self) -> Floats:
