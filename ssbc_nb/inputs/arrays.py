@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 
 from .parameters import InputError
 
-# %% ../../nbs/inputs/arrays.ipynb #cb19b0fe
+# %% ../../nbs/inputs/arrays.ipynb #9795aca4
 Floats = NDArray[np.float64]
 Ints = NDArray[np.intp]
 Bools = NDArray[np.bool_]
@@ -54,12 +54,12 @@ def picked(table: NDArray[Any], columns: Ints) -> NDArray[Any]:
     return np.asarray(table[np.arange(len(table)), columns])
 
 
-@np.errstate(all="ignore")  # the entries may be unchecked
 def row_sums(table: NDArray[Any]) -> NDArray[Any]:
-    """``table.sum(axis=1)``, several times as quick."""
-    ones = np.ones(table.shape[1], table.dtype)
-    long_rows = len(ones) >= 100 and table.flags.c_contiguous
-    return np.asarray(np.vecdot(table, ones) if long_rows else table @ ones)
+    """``table.sum(axis=1)``, several times as quick, and with no warnings."""
+    if table.shape[1] >= 100 and table.flags.c_contiguous:
+        return np.asarray(np.einsum("ij->i", table))
+    with np.errstate(all="ignore"):
+        return np.asarray(table @ np.ones(table.shape[1], table.dtype))
 
 
 _BITS_OF_ONE = {4: (np.uint32, 0x3F80_0000), 8: (np.uint64, 0x3FF0_0000_0000_0000)}

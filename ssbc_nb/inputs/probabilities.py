@@ -21,7 +21,7 @@ from ssbc_nb.inputs.arrays import (
 )
 from .parameters import InputError
 
-# %% ../../nbs/inputs/probabilities.ipynb #efa208bb
+# %% ../../nbs/inputs/probabilities.ipynb #987dbebb
 Matrix = NDArray[np.floating[Any]]  # float32 or float64
 
 _STRAY = 1e-3
@@ -54,16 +54,16 @@ def _slack(k: int) -> float:
 
 def _is_sound(p: Matrix) -> bool:
     """Whether these rows need no closer look."""
-    n, k = p.shape
+    (n, k), slack = p.shape, _slack(p.shape[1])
     if n == 1 and k < 50:  # Python is quicker than NumPy on one short row
         (row,) = p.tolist()
         total = sum(row)  # NaN if any entry is
-        adds_up = k == 1 or abs(total - 1) <= _slack(k)
+        adds_up = k == 1 or abs(total - 1) <= slack
         return bool(adds_up and 0 <= min(row) <= max(row) <= 1)
     if k > 1 and n:
         totals = row_sums(p)
         least, most = totals[totals.argmin()], totals[totals.argmax()]
-        if not 1 - _slack(k) <= least <= most <= 1 + _slack(k):
+        if not 1 - slack <= least <= most <= 1 + slack:
             return False
     return in_unit_range(p)
 
