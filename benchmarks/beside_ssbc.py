@@ -96,6 +96,13 @@ def ssbc_races() -> Iterator[Race]:
             ],
         )
     yield same_call(
+        "Report, n = 40, in a loop of 20 samples",
+        6,
+        lambda: [both_classes(40) for _ in range(20)],
+        lambda s, *samples: [report(s, *data) for data in samples],
+        lambda results: [thresholds(x["calibration_result"])[0] for x in results],
+    )._replace(repeats=20)
+    yield same_call(
         "Report, n = 100, at a new `ci_level` each time",
         2,
         lambda: (*both_classes(100), 1 - near(0.05)),
