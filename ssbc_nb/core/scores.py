@@ -138,7 +138,7 @@ class LabelScore(Score):
             np.subtract(1, rows[:, self.lone], out=rows[:, 1 - self.lone])
         return rows
 
-# %% ../../nbs/core/scores.ipynb #f687d1d2
+# %% ../../nbs/core/scores.ipynb #ad371930
 _LEAST = 2.0**-1022  # the least probability whose reciprocal is surely finite
 _SUREST = 2 - 1 / _LEAST  # the score of a label whose rival has probability 0
 _SIGNS = np.array([[-1.0], [1.0]])
@@ -193,6 +193,14 @@ def _second(first: Any, second: Any, least: Any, most: Any, signed: Any) -> Any:
     return signed(1.0 / most(smaller, _LEAST) - 2.0, first - second)
 
 
+def _less(a: float, b: float) -> float:
+    return a if a < b else b  # three times as quick as min
+
+
+def _more(a: float, b: float) -> float:
+    return a if a > b else b
+
+
 @dataclass(frozen=True)
 class BinaryLAC(LAC, name="binary_lac"):
     """One minus the probability, for two classes."""
@@ -229,11 +237,11 @@ class BinaryLAC(LAC, name="binary_lac"):
             row = rounded_row(probs)
             if self.lone is not None:
                 row[1 - self.lone] = 1 - row[self.lone]
-            second = _second(row[0], row[1], min, max, math.copysign)
-            table = np.array([[-second, second]])
+            second = _second(row[0], row[1], _less, _more, math.copysign)
+            sets = np.empty((1, 2), bool)
+            sets[0, 0], sets[0, 1] = -second <= edges.item(0), second <= edges.item(-1)
         else:
-            table = self.table(probs)
-        sets: Bools = table <= edges  # by column, which is quicker than into `out`
+            sets = self.table(probs) <= edges  # by column: quicker than into `out`
         if out is not None:
             out[:] = sets
         return sets

@@ -5,7 +5,8 @@
 # %% auto #0
 __all__ = ['UNDERFLOW', 'rounded', 'rounded_row', 'least_like']
 
-# %% ../../nbs/inputs/precision.ipynb #270df436
+# %% ../../nbs/inputs/precision.ipynb #a671cf78
+from array import array
 from typing import Any
 
 import numpy as np
@@ -28,7 +29,9 @@ def rounded(values: NDArray[Any]) -> Floats:
 
 def rounded_row(values: NDArray[Any]) -> list[float]:
     """The same for the one row of a table of probabilities, as a list."""
-    (row,), (single,) = values.tolist(), values.astype(np.float32).tolist()
+    (row,) = values.tolist()
+    if all(single := array("f", row).tolist()):
+        return single
     return [near or exact for near, exact in zip(single, row, strict=False)]
 
 

@@ -5,8 +5,9 @@
 # %% auto #0
 __all__ = ['Matrix', 'as_rows', 'row_blocks', 'checked_blocks', 'checked_probabilities', 'softmax']
 
-# %% ../../nbs/inputs/probabilities.ipynb #d85dcc58
+# %% ../../nbs/inputs/probabilities.ipynb #1491b34d
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -21,7 +22,7 @@ from ssbc_nb.inputs.arrays import (
 )
 from .parameters import InputError
 
-# %% ../../nbs/inputs/probabilities.ipynb #987dbebb
+# %% ../../nbs/inputs/probabilities.ipynb #dc33593e
 Matrix = NDArray[np.floating[Any]]  # float32 or float64
 
 _STRAY = 1e-3
@@ -48,6 +49,7 @@ def _clipped(p: Matrix, name: str) -> Matrix:
     return p.clip(0, 1)
 
 
+@lru_cache(maxsize=8)
 def _slack(k: int) -> float:
     return min(0.005 * k + _STRAY, 0.5)
 
@@ -57,9 +59,9 @@ def _is_sound(p: Matrix) -> bool:
     (n, k), slack = p.shape, _slack(p.shape[1])
     if n == 1 and k < 50:  # Python is quicker than NumPy on one short row
         (row,) = p.tolist()
-        total = sum(row)  # NaN if any entry is
-        adds_up = k == 1 or abs(total - 1) <= slack
-        return bool(adds_up and 0 <= min(row) <= max(row) <= 1)
+        adds_up = k == 1 or abs(sum(row) - 1) <= slack  # False if any entry is NaN
+        row.sort()
+        return bool(adds_up and row[0] >= 0 and row[-1] <= 1)
     if k > 1 and n:
         totals = row_sums(p)
         least, most = totals[totals.argmin()], totals[totals.argmax()]
@@ -98,8 +100,11 @@ def checked_blocks(p: Matrix, name: str, blocks: Iterable[slice]) -> Iterator[Ma
 
 def checked_probabilities(p: Matrix, name: str) -> Matrix:
     """Check a matrix of one column, or of rows that sum to 1. Do not write to it."""
-    blocks = [p] if p.size < _CELLS else [p[rows] for rows in row_blocks(p)]
-    return p if all(map(_is_sound, blocks)) else _examined(p, name)
+    if p.size < _CELLS:
+        sound = _is_sound(p)
+    else:
+        sound = all(map(_is_sound, map(p.__getitem__, row_blocks(p))))
+    return p if sound else _examined(p, name)
 
 # %% ../../nbs/inputs/probabilities.ipynb #325f5777
 def softmax(logits: Matrix, name: str) -> Matrix:

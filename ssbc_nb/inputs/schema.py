@@ -115,7 +115,7 @@ def _stated(
         )
     return placed
 
-# %% ../../nbs/inputs/schema.ipynb #6631a63f
+# %% ../../nbs/inputs/schema.ipynb #405649c6
 class Outputs(NamedTuple):
     """A model's outputs. `matrix` may be the caller's own array."""
 
@@ -228,6 +228,11 @@ class Schema:
                 widths = [len(classes)] + [1] * (len(classes) == 2)
         return {width: _by_position(width, classes) for width in widths}
 
+    @cached_property
+    def _plain_row(self) -> tuple[int] | None:
+        """The shape of a row, if an array has its columns in the order of `classes`."""
+        return (len(self.classes),) if len(self.classes) in self._unnamed else None
+
     def _compared(self, names: tuple[str, ...], width: int, name: str) -> _Held:
         """The class of each column of a later input."""
         if not names and width in self._unnamed:
@@ -285,6 +290,9 @@ class Schema:
             Whether the caller will check a large table itself, block by block.
         """
         array = as_rows(outputs, name)
+        plain = array is outputs and array.shape[1:] == self._plain_row
+        if plain and len(array) == 1 and probabilities and not logits and order is None:
+            return Outputs(checked_probabilities(array, name), None)
         if array.shape == (0,):
             return Outputs(np.empty((0, len(self.classes or self.holds))), None)
         names, width = column_names(outputs), _width(array)

@@ -48,7 +48,7 @@ _VOVK = (
     "Proceedings of Machine Learning Research 25, 475–490."
 )
 
-# %% ../../nbs/predictors/classifier.ipynb #5df9edd8
+# %% ../../nbs/predictors/classifier.ipynb #d658979f
 @dataclass(eq=False)
 class PACClassifier(CoveragePredictor):
     """Prediction sets that cover a share 1 - alpha with probability 1 - delta.
@@ -218,7 +218,8 @@ class PACClassifier(CoveragePredictor):
     def _read(self, data: Any, defer: bool = False) -> Outputs:
         schema = self.calibration_.schema
         outputs, how = self._outputs(data, self._model)
-        return schema.read(outputs, defer=defer, **how)
+        how["defer"] = defer
+        return schema.read(outputs, **how)
 
     def calibrate(
         self,
