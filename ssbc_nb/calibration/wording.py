@@ -5,12 +5,11 @@
 # %% auto #0
 __all__ = ['all_at_once', 'together', 'threshold_table', 'methods_paragraph', 'records', 'calibration_sheet']
 
-# %% ../../nbs/calibration/wording.ipynb #d86123f3
+# %% ../../nbs/calibration/wording.ipynb #c6dd4bc3
 import math
 from collections.abc import Sequence
 from decimal import ROUND_FLOOR, Decimal, localcontext
 from functools import lru_cache
-from itertools import product
 from typing import Any
 
 import ssbc_nb
@@ -19,7 +18,7 @@ from .rules import Stratum
 from ..display.sheet import Block, Callout, Sheet, Table
 from ..display.words import complement, listed, percent, plural, shown
 
-# %% ../../nbs/calibration/wording.ipynb #22fafd41
+# %% ../../nbs/calibration/wording.ipynb #9cb0c384
 @lru_cache(maxsize=16)
 def all_at_once(*deltas: float) -> Decimal:
     """The least probability that independent strata are all covered."""
@@ -145,13 +144,17 @@ def methods_paragraph(
 
 def records(calibration: Calibration) -> list[dict[str, Any]]:
     """The numbers of each stratum, without the fields that none of them uses."""
-    rows = [
-        s._asdict() | s.facts | {"feasible": s.feasible} for s in calibration.strata
+    unused = {"cut", "facts"} | {
+        field
+        for field in ("group", "label", "m")
+        if all(getattr(s, field) is None for s in calibration.strata)
+    }
+    return [
+        {key: x for key, x in s._asdict().items() if key not in unused}
+        | s.facts
+        | {"feasible": s.feasible}
+        for s in calibration.strata
     ]
-    unused = [x for x in ("group", "label", "m") if {row[x] for row in rows} == {None}]
-    for row, field in product(rows, ["cut", "facts", *unused]):
-        del row[field]
-    return rows
 
 
 def calibration_sheet(

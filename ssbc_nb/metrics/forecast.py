@@ -6,13 +6,11 @@
 __all__ = ['Windows', 'Intervals', 'AMONG_SINGLETONS', 'Rate', 'plain_rate', 'joint_rate', 'predictive_value', 'listed_rates',
            'all_rates', 'listed_ratios', 'window_sizes', 'Row', 'forecast_rows', 'Forecast']
 
-# %% ../../nbs/metrics/forecast.ipynb #893406fa
+# %% ../../nbs/metrics/forecast.ipynb #b3137db4
 import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from itertools import groupby
-from operator import attrgetter
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ..inputs.classes import class_name
@@ -177,7 +175,7 @@ def forecast_rows(
                     )
     return rows
 
-# %% ../../nbs/metrics/forecast.ipynb #4558234a
+# %% ../../nbs/metrics/forecast.ipynb #1740241b
 @dataclass(frozen=True)
 class Forecast:
     """Rows about these classes, whose intervals have the level `ci_level`."""
@@ -228,26 +226,22 @@ class Forecast:
 
     def scopes(self) -> dict[Any, dict[str, dict[str, Any]]]:
         """For each group, the manual's ``pac_bounds_<scope>`` dicts."""
-        groups: dict[Any, dict[str, dict[str, Any]]] = {}
-        names, about = self.names, attrgetter(*Row._fields[5:], "scope")
-        for (m, method, proved, group, scope), rows in groupby(self.rows, about):
-            name = self.scope_name(scope)
-            view = groups.setdefault(group, {}).setdefault(
-                f"pac_bounds_{name}",
-                {
-                    "scope": name,
+        views: dict[tuple[Any, int | None], dict[str, Any]] = {}
+        for scope, rate, estimate, low, high, m, method, proved, group in self.rows:
+            if (view := views.get((group, scope))) is None:
+                view = views[group, scope] = {
+                    "scope": self.scope_name(scope),
                     "test_size": m,
                     "ci_level": self.ci_level,
                     "method": method,
                     "proved": proved,
                     "method_bounds": {},
-                },
-            )
-            bounds = view["method_bounds"].setdefault(method, {})
-            for row in rows:
-                key = row.rate.key(names)
-                bounds[key] = [row.lower, row.upper]
-                if method == view["method"]:
-                    view[f"{key}_bounds"] = [row.lower, row.upper]
-                    view[f"expected_{key}"] = row.estimate
+                }
+            key = rate.key(self.names)
+            view["method_bounds"].setdefault(method, {})[key] = [low, high]
+            if method == view["method"]:
+                view[f"{key}_bounds"], view[f"expected_{key}"] = [low, high], estimate
+        groups: dict[Any, dict[str, dict[str, Any]]] = {}
+        for (group, _), view in views.items():
+            groups.setdefault(group, {})[f"pac_bounds_{view['scope']}"] = view
         return groups

@@ -54,7 +54,7 @@ def limits_at(limits: Sequence[BinomialLimit], errors: Floats) -> Floats:
     values += np.array([float(limit.upper + limit.shift) for limit in limits])[:, None]
     return np.asarray(np.maximum(np.minimum(values, 1.0), 0.0))
 
-# %% ../../nbs/metrics/in_bulk.ipynb #647fadea
+# %% ../../nbs/metrics/in_bulk.ipynb #f0630a42
 @np.errstate(all="ignore")
 def _confirmed(m: Floats, rates: Floats, allowed: Floats, z: Floats) -> Floats:
     """Each row's least count, or -1 - c if the guess c proves wrong."""
@@ -73,8 +73,8 @@ def _confirmed(m: Floats, rates: Floats, allowed: Floats, z: Floats) -> Floats:
     # The entropy is NaN only if c = m or the rate is 0, and then the tail is 0.
     hits, rest = c[:, None], misses[:, None]
     entropy = hits * np.log((hits + 1e-300) / mean) + rest * np.log(rest / gap)
-    w = np.copysign(2 * entropy, hits - mean)
-    cells = (w - np.copysign(square, z) <= 1e-12 * size).ravel().nonzero()[0]
+    room = np.copysign(2 * entropy, hits - mean) - np.copysign(square, z)
+    cells = (room <= 1e-12 * size).ravel().nonzero()[0]
     i = cells // rates.shape[1]
     tails = special.betainc(c[i] + 1, misses[i], rates.take(cells))
     wrong[i[tails > allowed.take(cells)]] = True
